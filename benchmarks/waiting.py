@@ -6,6 +6,7 @@ process, so that nothing gains from the work that was timed before it.
 """
 
 import compileall
+import gc
 import json
 import logging
 import os
@@ -38,6 +39,7 @@ from shelf_workshop.site import Site
 from shelf_workshop.web.downloads import Downloads
 from shelf_workshop.workshop.commands import comparators, data, later_cuts, reporting
 from shelf_workshop.workshop.commands import setup as setting_up
+from shelf_workshop.workshop.meeting.curve_reviews import reviewed_horizon
 from shelf_workshop.workshop.meeting.seats import HOST
 from shelf_workshop.workshop.queries.curve_set import recorded
 from shelf_workshop.workshop.questions.comparisons import TrialArm
@@ -97,6 +99,15 @@ class Server:
         asked = name, self.workshop, self.workshop.state.seat("facilitator"), options
         get = downloads.write_to_temporary_file if EXPORTS[name].is_large else downloads.get
         anyio.run(get, *asked, lambda _: None)
+
+    def choosing(self) -> Seconds:
+        """Open the Model page and accept every proposal, at the horizon that the page offers."""
+        shown = (review.shown for review in self.workshop.state.curve_reviews.values())
+        choose = partial(Meeting(self.workshop).choose_all_models, reviewed_horizon(shown).horizon)
+        return {
+            "Model, before any choice": cpu(partial(self.page, "facilitator", "model")),
+            "Choosing every model at once": cpu(choose),
+        }
 
     def waits(self) -> Iterator[tuple[str, Callable[[], None]]]:
         """Yield every page and download of a finished workshop, or those of its later data cut."""
@@ -164,10 +175,8 @@ class Watched(Meeting):
         super().next()
 
     def choose_all_models(self, horizon=40) -> None:
-        self.seconds["Model, before any choice"] = cpu_in_fork(
-            partial(self.server.page, "facilitator", "model")
-        )
-        self.keep("Choosing every model at once", partial(super().choose_all_models, horizon))
+        shutil.copytree(self.server.store.path, self.server.store.path.with_name("unchosen"))
+        self.seconds |= self.server.choosing()
 
 
 class Small(Watched, General):
@@ -220,7 +229,7 @@ class Large(Watched, Appraisal):
         self.lead(data.set_life_table(LIFE_TABLE))
         for number in range(20):
             self.invite(f"Fictional {number}")
-        self.until("record").choose_all_models(30)
+        self.until("record").choose_all_models()
         return self
 
     def usual_values(self, quantity, expert=0):
@@ -287,6 +296,8 @@ def main() -> None:
             for stage in ("later", "finished"):
                 if (folder / stage).exists():
                     cold |= in_new_process("--reopen", folder / stage)
+            if name == "Appraisal":
+                cold |= in_new_process("--choose", folder / "unchosen")
             cold |= commands(folder)
         columns |= {name: live, "restarted": cold} if name == "Appraisal" else {name: live | cold}
     unit = median(units)
@@ -298,10 +309,14 @@ def main() -> None:
 
 
 if __name__ == "__main__":
+    # As the server does, once it has loaded.
+    gc.freeze()
     match sys.argv[1:]:
         case "--play", name, folder:
             print(json.dumps(played(name, Path(folder))))
         case "--reopen", folder:
             print(json.dumps(reopened(Path(folder))))
+        case "--choose", folder:
+            print(json.dumps(Server(Store(Path(folder))).choosing()))
         case _:
             main()

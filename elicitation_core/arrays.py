@@ -3,12 +3,15 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from scipy import special
 
 Array = NDArray[np.float64]
 # Interpolation crawls along a flat stretch, so whatever it has not settled by then is bisected.
 _INTERPOLATIONS, _BISECTIONS = 24, 200
+_SMALLEST = 1e-290
+# Looking a power up is several times quicker than computing it.
+_POWERS_OF_TEN = 10.0 ** np.arange(309)
 
 
 def invert(cdf: Callable[[Array], Array], probs: Array, low: Array, high: Array) -> Array:
@@ -42,9 +45,21 @@ def invert(cdf: Callable[[Array], Array], probs: Array, low: Array, high: Array)
     return high
 
 
-def significant(values: Array, digits: int) -> list[float]:
-    """Return values rounded to significant digits, so that they are short when stored."""
-    return [float(f"{value:.{digits}g}") for value in values.tolist()]
+def rounded(values: ArrayLike, digits: int) -> Array:
+    """Return numbers to so many significant digits, with zero for any too small for Excel.
+
+    >>> rounded([1234.5, -0.012345, 1e-310, -0.0], 3).tolist()
+    [1230.0, -0.0123, 0.0, 0.0]
+    """
+    values = np.asarray(values, dtype=float)
+    size = np.abs(values)
+    with np.errstate(all="ignore"):
+        places = digits - 1 - np.floor(np.log10(size))
+        scale = _POWERS_OF_TEN.take(np.abs(places).astype(int), mode="clip")
+        found = np.where(
+            places > 0, np.rint(values * scale) / scale, np.rint(values / scale) * scale
+        )
+    return np.where(size < _SMALLEST, 0.0, found)
 
 
 def quantiles(values: Array, levels: Sequence[float]) -> Array:

@@ -169,3 +169,11 @@ def test_the_help_loads_no_heavy_library():
     environment = {**os.environ, "PYTHONPATH": SOURCES}
     printed = subprocess.check_output([sys.executable, "-c", script], env=environment)
     assert b"short" in printed and printed.strip().endswith(b"set()")
+
+
+def test_the_command_loads_no_library_that_only_one_format_needs():
+    code = (
+        "import sys, shelf_workshop.documents.report_command\n"
+        "print({'matplotlib', 'pandas', 'docx', 'pptx'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

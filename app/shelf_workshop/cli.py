@@ -1,5 +1,6 @@
 """The `shelf-workshop` command. Each subcommand imports its own needs, so `--help` is quick."""
 
+import gc
 import json
 import runpy
 from collections.abc import Iterator
@@ -44,6 +45,18 @@ def _refusals() -> Iterator[None]:
         raise typer.Exit(1) from None
 
 
+@contextmanager
+def _loading() -> Iterator[None]:
+    """Keep the modules that are imported within out of garbage collection.
+
+    They last as long as the process, and searching them would pause it for a tenth of a second.
+    """
+    gc.disable()
+    yield
+    gc.freeze()
+    gc.enable()
+
+
 @cli.command("demo", help="Start the app with example workshops and fictional experts.")
 @cli.command("serve", help="Start the app.")
 def serve(
@@ -77,10 +90,12 @@ def serve(
     ] = False,
 ) -> None:
     """Start the web server, with demonstration workshops if it was called as `demo`."""
-    # The core would load this at first use, while someone waits for a page.
-    import scipy.stats  # noqa: F401
+    with _loading():
+        # The core would load these at first use, while someone waits for a page.
+        import pandas  # noqa: F401
+        import scipy.stats  # noqa: F401
 
-    from shelf_workshop.web import server
+        from shelf_workshop.web import server
 
     with _refusals():
         url = server.base_url(host, port, public_url, allow_http)
@@ -132,7 +147,8 @@ def report(
     ] = None,
 ) -> None:
     """Write a workshop's record, report, slides, figures, dossier, addendum or workbook."""
-    from shelf_workshop.documents.report_command import ReportRequest
+    with _loading():
+        from shelf_workshop.documents.report_command import ReportRequest
 
     with _refusals():
         request = ReportRequest(session, output, short, dossier, later_cut, template, redact)

@@ -4,7 +4,6 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 from scipy import special
 
 from elicitation_core.arrays import Array
@@ -160,10 +159,17 @@ def _scored(engine: Engine, pools: Mapping[str, Array], others: Mapping[str, Arr
     return Comparison(
         dict(zip(study.experts, measures[experts], strict=True)),
         dict(zip(named, measures[experts.stop :], strict=True)),
-        pd.DataFrame((medians - truths).T).corr(min_periods=3).to_numpy(),
+        _correlations(medians - truths),
         dict(zip(named, plain[experts.stop :], strict=True)),
         engine.best_accuracy(mask),
     )
+
+
+def _correlations(errors: Array) -> Array:
+    """Return the correlation of each pair of rows, over the three or more seeds that both have."""
+    import pandas as pd  # Slow to import.
+
+    return pd.DataFrame(errors.T).corr(min_periods=3).to_numpy()
 
 
 def _log_pool(engine: Engine, item: int) -> Array:

@@ -1,6 +1,7 @@
 """One arm of a trial, patient by patient."""
 
 import math
+import zlib
 from functools import cached_property
 
 import numpy as np
@@ -57,6 +58,11 @@ class Arm:
     def follow_up(self) -> float:
         """Return the last time at which a patient with any weight was observed."""
         return float(self.time[self.weight > 0].max())
+
+    @cached_property
+    def checksum(self) -> int:
+        """Return a checksum of the order in which events and censorings fall."""
+        return zlib.crc32(self.event[np.lexsort((self.event, self.time))].tobytes())
 
     @property
     def effective_size(self) -> float:

@@ -275,8 +275,9 @@ class JointDraws(Generic[Key]):
     def _ranked_values(self, key: Key, model: Extrapolation, limits: Array) -> Array:
         """Return the experts' values, a column for each time, with the first ranked by Z."""
         values = self._target(key).values(model, self.n, self.seed)
-        # Values for later times are independent of everything else.
-        values = self._generator(key, "later").permutation(values)
+        if self._target(key).later:
+            # Values for later times are independent of everything else.
+            values = self._generator(key, "later").permutation(values)
         rho = self._target(key).carried(limits)
         trial = self._scores(key, model, self.parameters(key, model))
         scores = rho * trial + math.sqrt(1 - rho**2) * self._opinion_scores[self._places[key]]

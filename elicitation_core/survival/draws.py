@@ -4,7 +4,6 @@ The experts saw the trial, so their S(T) is already a posterior (TSD 26, section
 left exactly as it is, and only the hazard after the end of the data gives way.
 """
 
-import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -423,5 +422,4 @@ def check_draws(n: int, seed: int) -> None:
 def _generator(arm: Arm, n: int, seed: int) -> np.random.Generator:
     check_draws(n, seed)
     # The arm's pattern of events joins the seed, or two arms' curves would rise and fall together.
-    pattern = arm.event[np.lexsort((arm.event, arm.time))].tobytes()
-    return np.random.default_rng([seed, zlib.crc32(pattern)])
+    return np.random.default_rng([seed, arm.checksum])

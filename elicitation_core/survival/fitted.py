@@ -61,7 +61,7 @@ class FittedCurves:
             else:
                 # Rounding must not let a curve rise.
                 logs = np.minimum.accumulate(logs + spared, axis=1)
-            np.exp(np.minimum(logs[:, columns], 0), out=found[first : first + size])
+            np.exp(np.minimum(logs.take(columns, axis=1), 0), out=found[first : first + size])
         return found
 
 

@@ -27,10 +27,12 @@ class JointAnalysis:
 
     def __init__(self, comparator: "Analysis", intervention: "Analysis") -> None:
         self.arms = replace(comparator, joint=self), replace(intervention, joint=self)
-        self._updated: dict[str, JointModel] = {}
 
-    @cached_property
+    @property
     def _fits(self) -> FittedModels[JointModel]:
+        return self.arms[0].fitted_once("joint", self._fit)
+
+    def _fit(self) -> FittedModels[JointModel]:
         comparator, intervention = (each.arm.normalised() for each in self.arms)
         if not (comparator.events and intervention.events):
             return FittedModels()
@@ -48,12 +50,13 @@ class JointAnalysis:
 
     def updated(self, name: str, analysis: "Analysis") -> JointArm:
         """Return one arm of a joint model that is fitted to the data and to both arms' beliefs."""
-        if name not in self._updated:
+
+        def fit() -> JointModel:
             arms = [each.arm.normalised() for each in self.arms]
             beliefs = [each.belief for each in self.arms]
-            fit = self._fits.require(family_of(name))
-            self._updated[name] = updated_joint_model(fit, arms, beliefs)
-        return self._arm_of(self._updated[name], analysis)
+            return updated_joint_model(self._fits.require(family_of(name)), arms, beliefs)
+
+        return self._arm_of(self.arms[0].fitted_once(("bayesian", name), fit), analysis)
 
     def candidates(self, analysis: "Analysis") -> dict[str, Candidate]:
         """Return the joint models as candidates for one arm, judged on both arms together."""

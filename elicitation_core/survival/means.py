@@ -85,7 +85,8 @@ def interpolated(survival: Callable[[Array], Array], times: Array, centre: Array
     True
     """
     known = np.append(np.arange(0, len(times) - 1, 3), len(times) - 1)
-    weights = np.array([np.interp(times, times[known], unit) for unit in np.eye(len(known))])
+    places = np.arange(len(known))
+    weights = np.maximum(0, 1 - np.abs(np.interp(times, times[known], places) - places[:, None]))
     return np.asarray(centre + (survival(times[known]) - centre[known]) @ weights)
 
 

@@ -259,6 +259,13 @@ class FittedModels(dict[str, Fitted]):
         kept.failures = {name: why for name, why in self.failures.items() if name in names}
         return kept
 
+    def together_with(self, others: Self) -> Self:
+        """Return a copy that also has these other models and their failures."""
+        both = type(self)()
+        both.update({**self, **others})
+        both.failures = self.failures | others.failures
+        return both
+
 
 class SurvivalModels(FittedModels[SurvivalModel]):
     """One arm's fitted models by name, with the `failures`."""

@@ -114,8 +114,9 @@ def swapped_with_neighbours(values: Array, limits: Array, least_excess: bool = F
         else:
             takers.append(waiting.pop() if least_excess else waiting.popleft())
     # Any row can take the values that are left, so these go in rank order.
-    others = falling[~np.isin(falling, takers)]
-    held[np.concatenate([takers, others])] = falling
+    taken, is_left = np.array(takers, dtype=np.intp), np.ones(len(values), dtype=bool)
+    is_left[taken] = False
+    held[np.append(taken, falling[is_left[falling]])] = falling
     return held
 
 

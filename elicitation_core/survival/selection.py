@@ -1,13 +1,13 @@
 """Choosing a survival model in three steps (TSD 26, section 3.5.1.1)."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any, ClassVar, cast, get_args
+from functools import cached_property, partial
+from typing import Any, ClassVar, TypeVar, cast, get_args
 
 import numpy as np
 
-from elicitation_core.arrays import Array, column_quantiles, quantiles, significant
+from elicitation_core.arrays import Array, column_quantiles, quantiles, rounded
 from elicitation_core.distributions.sampling import Marginal
 from elicitation_core.errors import InputError
 from elicitation_core.survival import proposal
@@ -59,6 +59,7 @@ CHECK_DRAWS, CHECK_SEED = 10_000, 1
 _TARGET_DRAWS, _MEAN_DRAWS = 2048, 128
 _FAN = 0.05, 0.25, 0.5, 0.75, 0.95
 _POINTS = 60
+Found = TypeVar("Found")
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,8 +105,7 @@ class Analysis:
     knots: Mapping[str, Sequence[float]] = field(default_factory=dict)
     joint: JointAnalysis | None = None
     _base_cases: dict[object, SampledCurves] = field(default_factory=dict, init=False, repr=False)
-    _reaches: dict[str, bool] = field(default_factory=dict, init=False, repr=False)
-    _updated: dict[str, SurvivalModel] = field(default_factory=dict, init=False, repr=False)
+    _fits: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
         years = in_years(self.time_unit)
@@ -152,15 +152,23 @@ class Analysis:
     def _last(self) -> float:
         return max([self.horizon, *(time for time, _ in self.later)])
 
+    def reuse_fits(self, earlier: "Analysis") -> None:
+        """Take over the fits of an analysis that differs only in its horizon and discount rate."""
+        self._fits.update(earlier._fits)
+
+    def fitted_once(self, key: object, compute: Callable[[], Found]) -> Found:
+        """Return a result that depends on neither the horizon nor the discount rate."""
+        if key not in self._fits:
+            self._fits[key] = compute()
+        return cast(Found, self._fits[key])
+
     @cached_property
     def models(self) -> SurvivalModels:
         """Return the models fitted to the arm by name, with its arm of any joint models."""
-        models = fit_beside(self.background, self.arm.normalised(), self.among, knots=self.knots)
-        if self.joint:
-            joint = self.joint.models(self)
-            models.update(joint)
-            models.failures |= joint.failures
-        return models
+        arm = self.arm.normalised()
+        fit = partial(fit_beside, self.background, arm, self.among, knots=self.knots)
+        separate = self.fitted_once("separate", fit)
+        return separate.together_with(self.joint.models(self)) if self.joint else separate
 
     @cached_property
     def _extrapolations(self) -> dict[str, Extrapolation]:
@@ -191,15 +199,14 @@ class Analysis:
             )
         if self.joint and is_joint(name):
             return self.joint.updated(name, self)
-        if name not in self._updated:
-            belief = self.target, self.belief.distribution
-            fits = fit_beside(
-                self.background, self.arm.normalised(), [name], belief, self.origin, self.knots
-            )
-            if name not in fits:
-                raise InputError(fits.failures[name])
-            self._updated[name] = fits[name]
-        return self._updated[name]
+        return self.fitted_once(("bayesian", name), partial(self._updated, name))
+
+    def _updated(self, name: str) -> SurvivalModel:
+        arm, belief = self.arm.normalised(), (self.target, self.belief.distribution)
+        fits = fit_beside(self.background, arm, [name], belief, self.origin, self.knots)
+        if name not in fits:
+            raise InputError(fits.failures[name])
+        return fits[name]
 
     @cached_property
     def calibration(self) -> CalibrationTarget | None:
@@ -207,7 +214,8 @@ class Analysis:
         settings = self.background, self.conditional, tuple(self.later), self.given
         if self.is_unaided:
             return None
-        return CalibrationTarget(self.arm, self.rio, self.target, *settings)
+        target = partial(CalibrationTarget, self.arm, self.rio, self.target, *settings)
+        return self.fitted_once("calibration", target)
 
     def curves(self, model: str, n: int = CHECK_DRAWS, seed: int = CHECK_SEED) -> SampledCurves:
         """Sample `n` of a model's survival curves, calibrated to any elicited distribution."""
@@ -219,12 +227,14 @@ class Analysis:
 
     def can_calibrate(self, model: str) -> bool:
         """Return whether a model's curves can reach the elicited distribution."""
-        if model not in self._reaches:
+
+        def reaches() -> bool:
             try:
-                self._reaches[model] = bool(self.curves(model, _TARGET_DRAWS))
+                return bool(self.curves(model, _TARGET_DRAWS))
             except ConflictError:
-                self._reaches[model] = False
-        return self._reaches[model]
+                return False
+
+        return self.fitted_once(("reaches", model), reaches)
 
     def base_case(self, model: str, kind: AnalysisKind = "calibrated") -> SampledCurves:
         """Return a model's deterministic curve. The calibrated one passes through the median."""
@@ -297,24 +307,30 @@ class Analysis:
         """Return the discount rate for one of the arm's units of time."""
         return float((1 + self.discount) ** in_years(self.time_unit) - 1)
 
+    def _uncertainty(self, model: Extrapolation) -> tuple[Array, float, Spread]:
+        """Return a few draws of a model's parameters, the share that are valid, and its S(T)."""
+        draws = model.even_draws(_TARGET_DRAWS)
+        curves = FittedCurves(model, draws, self.background)
+        predicted = Spread.of(survival_between(curves, self.origin, self.target))
+        return draws[:_MEAN_DRAWS].copy(), len(draws) / _TARGET_DRAWS, predicted
+
     def _candidate(self, model: Extrapolation) -> Candidate:
-        end, draws, background = (
-            self.arm.follow_up,
-            model.even_draws(_TARGET_DRAWS),
-            self.background,
+        end, background = self.arm.follow_up, self.background
+        find = partial(self._uncertainty, model)
+        # Uploaded curves are cut at the horizon.
+        draws, valid, predicted = (
+            find() if model.name in self.own else self.fitted_once(model, find)
         )
-        fit, fit_objection = self._fit(model, draws)
+        fit, fit_objection = self._fit(model, valid)
 
         times = np.linspace(end, self.horizon if self.is_unaided else self.target, _POINTS)
         usual = background.trend(times, self.horizon) if background else 0
         judged = all_cause_hazard(model, times, usual) - (usual if self.residual else 0)
         shape = proposal.shape_of(judged)
 
-        curves = FittedCurves(model, draws, background)
-        predicted = Spread.of(survival_between(curves, self.origin, self.target))
         whose = "the trial's estimate" if self.is_unaided else "the elicited distribution"
 
-        rows = np.vstack([model.point, draws[:_MEAN_DRAWS]])
+        rows = np.vstack([model.point, draws])
         survival = FittedCurves(model, rows, background).at(self.grid.times)
         mean, discounted = (
             Spread.of(means[1:], means[0])
@@ -338,7 +354,7 @@ class Analysis:
             ),
         )
 
-    def _fit(self, model: Extrapolation, draws: Array) -> tuple[dict[str, Any], str]:
+    def _fit(self, model: Extrapolation, valid: float) -> tuple[dict[str, Any], str]:
         """Return a candidate's fields on how it fits the data, and any objection to the fit."""
         if isinstance(model, SurvivalModel):
             separate = [other for name, other in self.models.items() if not is_joint(name)]
@@ -351,7 +367,7 @@ class Analysis:
                 "aic_gap": None if isinstance(model, JointArm) else model.aic - best,
                 "is_treated": model.is_treated if isinstance(model, JointArm) else None,
                 "knots": model.searched_knots,
-                "discarded": 1 - len(draws) / _TARGET_DRAWS,
+                "discarded": 1 - valid,
             }
             return fitted, model.doubt
         assert isinstance(model, TabulatedModel)
@@ -396,14 +412,14 @@ class Analysis:
             bands = {
                 "times": times.tolist(),
                 "fan": column_quantiles(survival, _FAN).round(6).tolist(),
-                "hazard": [significant(level, 5) for level in column_quantiles(hazard, _FAN)],
+                "hazard": rounded(column_quantiles(hazard, _FAN), 5).tolist(),
             }
         return DrawsSummary(
             **bands,
             **self._calibration_summary(curves),
             mean=mean,
             discounted_mean=discounted,
-            base=Trace(times=significant(times, 9), survival=significant(best, 7)),
+            base=Trace(times=rounded(times, 9).tolist(), survival=rounded(best, 7).tolist()),
             base_is_capped=isinstance(base, Curves) and base.floored > 0,
             base_means=[float(each) for each in grid.means(best, self.discount_per_unit)],
         )

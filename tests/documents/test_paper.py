@@ -14,6 +14,7 @@ from PIL import Image
 
 from shelf_workshop.charts.matplotlib_backend import image
 from shelf_workshop.charts.paper import layout
+from shelf_workshop.charts.paper.lettering import outline
 from shelf_workshop.charts.paper.shapes import Box, Fill, Stroke, Text
 from shelf_workshop.charts.spec import (
     BLUE,
@@ -189,3 +190,13 @@ def test_threads_draw_the_same_bytes():
     with ThreadPoolExecutor(4) as pool:
         together = list(pool.map(lambda drawn: image(drawn, "png"), figures))
     assert together == [image(drawn, "png") for drawn in figures]
+
+
+@pytest.mark.parametrize("words", ["Hill’s 5−10%, né", "שלום לך", "e\u0301 o\u0308"])
+def test_a_line_is_outlined_as_matplotlib_would_set_it(words):
+    font = FontProperties(family="DejaVu Sans", size=1)
+    whole, _ = TextToPath().get_text_path(font, words, ismath=False)
+    ours = outline(words, False)
+    is_drawn = ours.codes != ours.CLOSEPOLY
+    # Kerning is the only difference, and is far less than a letter's width.
+    assert np.abs(ours.vertices - np.array(whole) / 100)[is_drawn].max() < 0.15

@@ -22,7 +22,7 @@ from shelf_workshop.workshop.commands import (
     relating,
     setup,
 )
-from shelf_workshop.workshop.commands.modelling import remove_curves, upload_curves
+from shelf_workshop.workshop.commands.modelling import choose_models, remove_curves, upload_curves
 from shelf_workshop.workshop.meeting.seats import HOST
 from shelf_workshop.workshop.privacy.redaction import redacted
 from shelf_workshop.workshop.questions.comparisons import TrialArm
@@ -31,6 +31,7 @@ from shelf_workshop.workshop.service.live import Workshop
 from tests.appraisal import LIFE_TABLE, Appraisal
 from tests.figures import ROOT
 from tests.meeting import AGREEING, NAMES, VETERAN, Meeting, as_text
+from tests.workshop.test_gains import only
 from tests.workshop.test_rival_views import keep_two_views
 
 OS, RFS = "overall", "recurrence_free"
@@ -363,3 +364,10 @@ def test_an_older_choice_keeps_its_figures_until_it_is_recorded_again(
     new = choice_of(meeting, quantity)
     assert new.in_results and new.appraisal.horizon == old.appraisal.horizon
     assert not any("repeat" in each.reason for each in new.excluded.values())
+
+
+def test_a_peak_in_the_hazard_that_calibration_adds_to_a_cure_model_is_shown(meeting, page):
+    peak = "This peak comes from the calibration"
+    assert peak not in opened(page, "20").text
+    meeting.lead(choose_models(only(meeting, OS, {"cure_weibull"})))
+    assert peak in page("facilitator", section="model").text

@@ -119,3 +119,8 @@ def test_keeping_a_result_after_the_meeting_changes_nothing_that_rests_on_it(m, 
     m.go(f"rio:{m.standard}")
     m.lead(agreeing.reconsider(m.standard))
     assert m.view().current.closure is None
+
+
+def test_the_facilitator_sees_a_comment_that_came_with_an_acceptance(m, page):
+    m.send(m.experts[0], agreeing.respond(m.standard, 1, True, "A little narrow."))
+    assert "An expert who accepted added: A little narrow." in page("facilitator").text

@@ -6,6 +6,7 @@ from elicitation_core import InputError
 from elicitation_core.survival.indirect import HazardRatio
 from shelf_workshop.demo import colon
 from shelf_workshop.demo.colon import CONTROL, TREATED
+from shelf_workshop.documents.sections.report import report
 from shelf_workshop.presentation import answers
 from shelf_workshop.presentation.comparators import mismatch
 from shelf_workshop.workshop.commands import comparators, data, discussion, privacy, setup
@@ -18,6 +19,7 @@ from shelf_workshop.workshop.questions.comparisons import Switching, TrialArm
 from shelf_workshop.workshop.questions.datasets import by_trial
 from shelf_workshop.workshop.questions.quantities import Survival
 from tests.appraisal import Appraisal
+from tests.meeting import text_of
 from tests.workshop.test_marker import exports
 
 RATIO = HazardRatio(estimate=0.77, lower=0.61, upper=0.97)
@@ -136,6 +138,7 @@ def test_a_meeting_with_an_external_control_reaches_its_gain(store):
     assert (result.intervention, result.comparator) == (overall, control)
     for text in documents(m, "record", "report"):
         assert "an external control, so the comparison is not randomised" in text
+    assert "used the data from “Study” and “Registry”, with" in text_of(report(m.session()))
 
 
 def test_a_workshop_under_way_keeps_its_agenda(store):

@@ -17,10 +17,11 @@ from shelf_workshop.workshop.commands.modelling import choose_models
 from shelf_workshop.workshop.privacy.redaction import redacted
 from shelf_workshop.workshop.queries import trial_evidence
 from shelf_workshop.workshop.queries.curve_rows import CurveRows
+from shelf_workshop.workshop.queries.modelling import Analyses, Settings
 from shelf_workshop.workshop.queries.survival_rows import SurvivalRows
 from shelf_workshop.workshop.questions.comparisons import TrialArm
 from shelf_workshop.workshop.state import roster
-from tests.appraisal import Appraisal
+from tests.appraisal import LIFE_TABLE, Appraisal
 
 OS, RFS, HORIZON, RATE = "overall", "recurrence_free", 20, np.log(1.035)
 
@@ -235,3 +236,21 @@ def test_the_workbook_gives_the_reported_gain_beside_its_own(done):
     (row,) = (row for row in rows.to_python() if str(row[0]).startswith("Gain 1."))
     assert row[2] == pytest.approx(gain.deterministic[0], abs=1e-3)
     assert row[4:7] == pytest.approx([gain.plain.centre, gain.plain.lower, gain.plain.upper])
+
+
+def test_a_new_horizon_reuses_the_fits_and_gives_what_a_fresh_analysis_does(done):
+    done.lead(data.set_life_table(LIFE_TABLE))
+    analyses = Analyses()
+
+    def analysis(cache, *settings):
+        return cache.get(done.state, done.cell(OS, colon.TREATED), 0, Settings(*settings))
+
+    first = analysis(analyses, 30, 0.035)
+    assert first.appraisal.horizon == 30
+    again, fresh = (analysis(cache, 15, 0.015) for cache in (analyses, Analyses()))
+    assert again.appraisal == fresh.appraisal
+    assert all(again.models[name] is model for name, model in first.models.items())
+    # A cure model is fitted beside the life table, so it changes with the mortality ratio.
+    frailer, fresh = (analysis(cache, 15, 0.015, 2) for cache in (analyses, Analyses()))
+    assert frailer.appraisal == fresh.appraisal
+    assert frailer.models["cure_weibull"].aic != first.models["cure_weibull"].aic

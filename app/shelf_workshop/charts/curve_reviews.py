@@ -62,7 +62,7 @@ def _without_first_weeks(comparison: NamedComparison) -> NamedComparison:
     arms = [outcome.survival for arm in comparison.arms if (outcome := arm.outcome("calibrated"))]
     first = sum(
         time < comparison.intervention.follow_up / 2
-        and any(arm.at(time).centre > 1 - _FEWEST_EVENTS for arm in arms)
+        and any(arm.centre_at(time) > 1 - _FEWEST_EVENTS for arm in arms)
         for time in band.times
     )
     later = Band(**{name: values[first:] for name, values in band})

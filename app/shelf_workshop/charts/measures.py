@@ -7,7 +7,6 @@ from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from elicitation_core.arrays import Array
 from elicitation_core.numbers import amount
@@ -186,6 +185,8 @@ def across_groups(
     levels: Sequence[float],
 ) -> Chart:
     """Chart one measure, with a row for each aggregation and a dot in it for each group."""
+    import pandas as pd  # Slow to import.
+
     names = list(next(iter(groups.values())))
     values = np.array([measure.values(scored) for scored in groups.values()])
     # A group that answered only one seed has no cross-validated weights.

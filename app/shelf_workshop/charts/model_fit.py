@@ -20,7 +20,7 @@ from shelf_workshop.charts.spec import (
     Mark,
 )
 from shelf_workshop.charts.survival import kaplan_meier
-from shelf_workshop.workshop.meeting.findings import MOST_SHOWN, ModelChoice
+from shelf_workshop.workshop.meeting.model_choice import MOST_SHOWN, ModelChoice
 from shelf_workshop.workshop.questions.quantities import Survival
 
 BASE_CASE = "Base-case model"

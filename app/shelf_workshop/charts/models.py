@@ -5,7 +5,7 @@ from itertools import cycle
 
 import numpy as np
 
-from elicitation_core.arrays import Array
+from elicitation_core.arrays import Array, quantiles
 from elicitation_core.numbers import amount, information_criterion, number, percent
 from elicitation_core.survival.appraisal import BestEstimate
 from elicitation_core.survival.catalogue import LIFETIMES
@@ -105,7 +105,7 @@ def trial_enlarged(evidence: Evidence, survival: Survival, marks: Sequence[Mark]
 
 def _times(end: float, horizon: float) -> Array:
     """Return times that are close enough for a smooth curve in both panels."""
-    return np.union1d(np.linspace(0, min(end, horizon), 60), np.linspace(0, horizon, 200))
+    return np.union1d(np.linspace(0, min(end, horizon), 40), np.linspace(0, horizon, 120))
 
 
 def survival_curves(
@@ -143,8 +143,9 @@ def survival_curves(
 
 def _highest_hazard(times: Array, hazards: Iterable[Array], until: float) -> float:
     """Return the top of an axis on which one runaway hazard does not flatten the others."""
-    rates = (np.interp(np.linspace(0, until, 301)[1:], times, hazard) for hazard in hazards)
-    typical = [float(np.percentile(r[np.isfinite(r)], 95)) for r in rates if np.isfinite(r[0])]
+    even = np.linspace(0, until, 301)[1:]
+    rates = (np.interp(even, times, hazard) for hazard in hazards)
+    typical = [float(quantiles(r[np.isfinite(r)], [0.95])[0]) for r in rates if np.isfinite(r[0])]
     return 1.2 * min(max(typical), 3 * float(np.median(typical))) if typical else 1
 
 

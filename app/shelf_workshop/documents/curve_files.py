@@ -7,7 +7,7 @@ from typing import IO
 
 import numpy as np
 
-from elicitation_core.arrays import Array
+from elicitation_core.arrays import Array, rounded
 from elicitation_core.errors import InputError
 from elicitation_core.numbers import number
 from elicitation_core.survival.catalogue import LIFETIMES, family_of, is_joint
@@ -17,7 +17,7 @@ from elicitation_core.survival.fitted import AnalysisKind, SampledCurves
 from elicitation_core.survival.joint_models import JointArm
 from elicitation_core.survival.models import SurvivalModel
 from elicitation_core.survival.pairing import at_target
-from shelf_workshop.documents.writers.digits import csv_line, csv_lines, joined, rounded
+from shelf_workshop.documents.writers.digits import csv_line, csv_lines, joined
 from shelf_workshop.files.shelf_panels import as_text
 from shelf_workshop.presentation import handing_over
 from shelf_workshop.workshop.meeting.gains import ModelResults

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from importlib import import_module
 from pathlib import PurePath
 
 import numpy as np
@@ -19,19 +20,24 @@ from shelf_workshop.documents.sections.dossier import dossier
 from shelf_workshop.documents.sections.record import record
 from shelf_workshop.documents.sections.report import report
 from shelf_workshop.documents.sections.slides import slides
-from shelf_workshop.documents.writers import figure_pack, html, word
-from shelf_workshop.documents.writers import slides as powerpoint
 from shelf_workshop.workshop.meeting.seats import TEAM, Seat
 from shelf_workshop.workshop.privacy.secrecy import Secrecy
 from shelf_workshop.workshop.privacy.session import Session
 from shelf_workshop.workshop.privacy.views import View
 from shelf_workshop.workshop.service.live import NoAccessError, Workshop
 
+
+def _written_by(writer: str, document: Document, **options: object) -> bytes:
+    """Write a document, importing only the writer that it needs, since each is slow to load."""
+    module = import_module(f"shelf_workshop.documents.writers.{writer}")
+    return bytes(module.write(document, **options))
+
+
 WRITERS: dict[str, Callable[..., bytes]] = {
-    ".docx": word.write,
-    ".html": html.write,
-    ".pptx": powerpoint.write,
-    ".zip": figure_pack.write,
+    ".docx": partial(_written_by, "word"),
+    ".html": partial(_written_by, "html"),
+    ".pptx": partial(_written_by, "slides"),
+    ".zip": partial(_written_by, "figure_pack"),
 }
 _TEXT = (".docx", ".html")
 FORMATS = {

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from elicitation_core.errors import InputError
-from shelf_workshop.documents import economic_workbook, editions, house_styles
+from shelf_workshop.documents import economic_workbook, editions
 from shelf_workshop.documents.editions import FORMATS, WRITERS, Edition
 from shelf_workshop.documents.exports.options import USUAL_DRAWS, curve_request
 from shelf_workshop.workshop.privacy.dossier_text import dossier_secrecy
@@ -125,6 +125,8 @@ class ReportRequest:
         """Return the house style given with --template, without its content, if there is one."""
         if self.template is None:
             return None
+        from shelf_workshop.documents import house_styles  # Slow to import.
+
         suffix = house_styles.styled_by(self.template.name)
         if suffix != self._suffix:
             raise InputError(

@@ -96,10 +96,10 @@ def landmark_table(comparison: NamedComparison) -> Table:
     times = [
         time
         for time in landmarks(arms)
-        if time <= treated.target or max(o.survival.at(time).centre for o in outcomes) >= 0.005
+        if time <= treated.target or max(o.survival.centre_at(time) for o in outcomes) >= 0.005
     ][-_MOST_LANDMARKS:]
     rows = [
-        [arm.name, *(_in_hundred(outcome.survival.at(time).centre) for time in times)]
+        [arm.name, *(_in_hundred(outcome.survival.centre_at(time)) for time in times)]
         for arm, outcome in zip(arms, outcomes, strict=True)
     ]
     left = treated.survival.outcome.removeprefix("still ")
@@ -152,7 +152,7 @@ def effect(comparison: NamedComparison) -> str:
     # The last step of the grid is centred just short of the horizon.
     last = band.times[-1] + 0.1 * treated.target
     said = [
-        f"{_risk(band.at(time).centre)} at {unit(round(time / treated.unit, 1))}"
+        f"{_risk(band.centre_at(time))} at {unit(round(time / treated.unit, 1))}"
         for time in (treated.follow_up, treated.target, 2 * treated.target)
         if 0 < time <= last
     ]

@@ -190,12 +190,10 @@ def calibration_peaks(comparison: NamedComparison) -> str:
 def _times_beyond_trial(comparison: NamedComparison, kind: AnalysisKind) -> list[float]:
     """Return the times after follow-up at which enough patients are left to compare the hazards."""
     found, end = comparison.difference(kind), comparison.intervention.follow_up
-    arms = [outcome for arm in comparison.arms if (outcome := arm.outcome(kind))]
-    return [
-        time
-        for time in (found.hazard_ratio.times if found else ())
-        if time > end and all(arm.survival.at(time).centre >= _FEWEST_LEFT for arm in arms)
-    ]
+    arms = [outcome.survival for arm in comparison.arms if (outcome := arm.outcome(kind))]
+    times = np.array(found.hazard_ratio.times if found else ())
+    enough = [arm.centre_at(times) >= _FEWEST_LEFT for arm in arms]
+    return list(times[np.all([times > end, *enough], axis=0)].tolist())
 
 
 def harm_begins(comparison: NamedComparison) -> float | None:
@@ -203,7 +201,7 @@ def harm_begins(comparison: NamedComparison) -> float | None:
     if (found := comparison.difference()) is None:
         return None
     band, later = found.hazard_ratio, _times_beyond_trial(comparison, comparison.base_case)
-    harmful = [time for time in later if band.at(time).centre > _REVERSAL]
+    harmful = [time for time in later if band.centre_at(time) > _REVERSAL]
     if not harmful:
         return None
     ratios = zip(band.times, band.centre, strict=True)
@@ -221,31 +219,31 @@ def waning_contradiction(comparison: NamedComparison, kind: AnalysisKind | None 
     if comparison.result.indirect or not (said and found and control and own):
         return ""
     verdict, end, band = said.verdicts.get("waning"), treated.follow_up, found.hazard_ratio
-    theirs, ours = (-np.log(max(arm.survival.at(end).centre, 1e-9)) for arm in (control, own))
+    theirs, ours = (-np.log(max(arm.survival.centre_at(end), 1e-9)) for arm in (control, own))
     if verdict in (None, "none") or not ours < _BENEFIT * theirs:
         return ""
     if not (later := _times_beyond_trial(comparison, kind)):
         return ""
     expected = {"sustained": "to last", "wanes": "to wane"}.get(verdict or "", "to last or to wane")
     lead = f"The group expected the effect of {treated.name} {expected}"
-    if reversed_at := [time for time in later if band.at(time).centre > _REVERSAL]:
-        worst = max(reversed_at, key=lambda time: band.at(time).centre)
+    if reversed_at := [time for time in later if band.centre_at(time) > _REVERSAL]:
+        worst = max(reversed_at, key=lambda time: band.centre_at(time))
         return f"{lead}, but the curves imply that it reverses: {_ratio_at(band, worst)}."
     if verdict == "sustained":
         # Further on, deaths from other causes take any hazard ratio towards 1.
-        gone = [t for t in later if t <= treated.target and band.at(t).centre >= _NO_EFFECT]
+        gone = [t for t in later if t <= treated.target and band.centre_at(t) >= _NO_EFFECT]
         if gone:
             return f"{lead}, but the curves imply that it disappears: {_ratio_at(band, gone[0])}."
     elif verdict == "wanes":
         waning = said.waning
         if waning and waning.comparator == comparison.comparator.survival.arm:
             stop = waning.times("years")[1]
-            if stop <= later[-1] and band.at(max(stop, end)).centre < _BENEFIT:
+            if stop <= later[-1] and band.centre_at(max(stop, end)) < _BENEFIT:
                 return (
                     f"{lead} fully by {numbers.years(stop)}, but the curves imply that it "
                     f"persists: {_ratio_at(band, max(stop, end))}."
                 )
-        elif band.at(last := min(treated.target, later[-1])).centre <= 1.02 * ours / theirs:
+        elif band.centre_at(last := min(treated.target, later[-1])) <= 1.02 * ours / theirs:
             return f"{lead}, but the curves imply that it does not: {_ratio_at(band, last)}."
     return ""
 

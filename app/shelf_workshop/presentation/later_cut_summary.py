@@ -8,7 +8,7 @@ from elicitation_core.survival.kaplan_meier import FEWEST_AT_RISK
 from shelf_workshop.charts.spec import Table
 from shelf_workshop.presentation import cells
 from shelf_workshop.presentation.hindsight import LaterCutFindings
-from shelf_workshop.workshop.meeting.findings import ModelChoice
+from shelf_workshop.workshop.meeting.model_choice import ModelChoice
 from shelf_workshop.workshop.privacy.session import Session
 
 RULES = {

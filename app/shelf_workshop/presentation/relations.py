@@ -16,7 +16,8 @@ from shelf_workshop.charts import relations as charts
 from shelf_workshop.charts.spec import Chart, Table
 from shelf_workshop.files.shelf_panels import as_text
 from shelf_workshop.presentation.ready_made import WORDS
-from shelf_workshop.workshop.meeting.findings import Findings, RelationFindings, beliefs_of
+from shelf_workshop.workshop.meeting.beliefs import beliefs_of
+from shelf_workshop.workshop.meeting.findings import Findings, RelationFindings
 from shelf_workshop.workshop.queries import rival_views
 from shelf_workshop.workshop.questions import relations as rel
 from shelf_workshop.workshop.questions.implications import (

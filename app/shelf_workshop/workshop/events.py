@@ -21,7 +21,6 @@ from shelf_workshop.workshop.meeting.departures import Conflict
 from shelf_workshop.workshop.meeting.dossier import Attachment, Comment, DossierItem
 from shelf_workshop.workshop.meeting.findings import (
     Feedback,
-    ModelChoice,
     Post,
     Realisation,
     RivalView,
@@ -32,6 +31,7 @@ from shelf_workshop.workshop.meeting.hazard import HazardPoint, Verdict, Waning
 from shelf_workshop.workshop.meeting.histories import Channel
 from shelf_workshop.workshop.meeting.interview import HazardView
 from shelf_workshop.workshop.meeting.later_cuts import Match
+from shelf_workshop.workshop.meeting.model_choice import ModelChoice
 from shelf_workshop.workshop.meeting.practice import Exercise
 from shelf_workshop.workshop.meeting.protocols import Protocol, Stage
 from shelf_workshop.workshop.meeting.rio import Proposal, Questions

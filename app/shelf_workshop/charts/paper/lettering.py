@@ -4,22 +4,32 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
+from unicodedata import bidirectional
 
 import numpy as np
 from matplotlib.path import Path
 
 from shelf_workshop.charts.paper.shapes import Text
+from shelf_workshop.charts.paper.typeface import TEXT_TO_PATH, figure_ems, figure_font
 from shelf_workshop.charts.spec import INK
-from shelf_workshop.charts.text_widths import TEXT_TO_PATH, figure_ems, figure_font
 from shelf_workshop.workshop.texts import printable
 
 SMALLEST = 6.5
 _LEADING, _BASELINE = 1.18, 0.94
+# Unicode's classes for right-to-left letters and for combining marks.
+_SHAPED = frozenset({"R", "AL", "NSM"})
 
 
 @lru_cache(2048)
 def outline(words: str, is_bold: bool) -> Path:
     """Return the outlines of a line's letters as a path, at a size of one point with y upwards."""
+    # Letters that neither join nor combine are outlined once, and set side by side.
+    if len(words) > 1 and not _SHAPED.intersection(map(bidirectional, words)):
+        letters = [outline(letter, is_bold) for letter in words]
+        whole = Path.make_compound_path(*letters)
+        starts = np.cumsum([0, *(figure_ems(letter, is_bold) for letter in words[:-1])])
+        np.asarray(whole.vertices)[:, 0] += np.repeat(starts, list(map(len, letters)))
+        return whole
     with figure_font(is_bold) as font:
         vertices, codes = TEXT_TO_PATH.get_text_path(font, words, ismath=False)
     return Path(np.reshape(vertices, (-1, 2)) / TEXT_TO_PATH.FONT_SCALE, codes)

@@ -74,12 +74,13 @@ def _with_palette(agg: RendererAgg) -> Image.Image:
     starts = np.append(0, np.flatnonzero(pixels[1:] != pixels[:-1]) + 1)
     runs, lengths = pixels[starts], np.diff(starts, append=len(pixels))
     flat, counts = np.unique(runs[lengths > 3], return_counts=True)
-    exact = np.sort(flat[np.argsort(-counts, kind="stable")[:_EXACT_COLOURS]])
+    exact = flat[np.argsort(-counts, kind="stable")[:_EXACT_COLOURS]]
     strip = Image.frombytes("RGBA", (len(runs), 1), runs.tobytes()).convert("RGB")
     shades = strip.quantize(256 - len(exact), Image.Quantize.FASTOCTREE)
-    nearest = np.searchsorted(exact, runs).clip(max=len(exact) - 1)
-    indices = np.where(exact[nearest] == runs, nearest, len(exact) + np.asarray(shades)[0])
-    rows = np.repeat(indices.astype(np.uint8), lengths).reshape(int(agg.height), -1)
+    indices = len(exact) + np.asarray(shades)[0]
+    for index, colour in enumerate(exact):
+        indices[runs == colour] = index
+    rows = np.repeat(indices, lengths).reshape(int(agg.height), -1)
     picture = Image.fromarray(rows)
     kept = exact.view(np.uint8).reshape(-1, 4)[:, :3].ravel().tolist()
     picture.putpalette([*kept, *(shades.getpalette() or [])][:768])

@@ -8,10 +8,10 @@ from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 
 from shelf_workshop.charts.paper.shapes import RIM, Box, Discs, Fill, Shape, Stroke, Text
-from shelf_workshop.charts.text_widths import FIGURE_FAMILY
+from shelf_workshop.charts.paper.typeface import FIGURE_FAMILY
 
 _ANCHORS = {0: "start", 0.5: "middle", 1: "end"}
-_COMMANDS = {int(Path.MOVETO): "M", int(Path.LINETO): "L"}
+_COMMANDS = {int(Path.MOVETO): "M%.2f %.2f", int(Path.LINETO): "L%.2f %.2f"}
 # Paths are simplified at this many pixels a point, which leaves nothing to see when enlarged.
 _FINENESS = 4
 
@@ -43,9 +43,10 @@ def _path(shape: Stroke | Fill, clips: dict[Box, int]) -> str:
     path = shape.path.cleaned(
         Affine2D().scale(_FINENESS), remove_nans=True, clip=cut, simplify=is_line
     )
-    points = np.asarray(path.vertices) / _FINENESS
-    steps = zip(np.asarray(path.codes).tolist(), points.tolist(), strict=True)
-    data = "".join(f"{_COMMANDS[c]}{x:.2f} {y:.2f}" for c, (x, y) in steps if c in _COMMANDS)
+    codes = np.asarray(path.codes)
+    is_step = (codes == Path.MOVETO) | (codes == Path.LINETO)
+    steps = "".join(map(_COMMANDS.__getitem__, codes[is_step].tolist()))
+    data = steps % tuple((np.asarray(path.vertices)[is_step] / _FINENESS).ravel().tolist())
     clipped = f' clip-path="url(#plot{clips.setdefault(clip, len(clips))})"' if clip else ""
     return f'path d="{data}"{clipped}'
 

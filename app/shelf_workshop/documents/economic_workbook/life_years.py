@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from elicitation_core.arrays import Array
+from elicitation_core.arrays import Array, rounded
 from elicitation_core.numbers import stated_percent
 from elicitation_core.survival.background import log_spared
 from elicitation_core.survival.indirect import scaled_survival
@@ -13,7 +13,6 @@ from elicitation_core.survival.ranks import Rows
 from shelf_workshop.documents.curve_files import CurveRequest
 from shelf_workshop.documents.economic_workbook.numbering import ReportedCurve, ReportedGain
 from shelf_workshop.documents.economic_workbook.sheets import SheetLayout
-from shelf_workshop.documents.writers.digits import rounded
 from shelf_workshop.presentation.handing_over import ANALYSIS_WORDS
 from shelf_workshop.workshop.queries.curve_set import ExportedCurve
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from elicitation_core.arrays import Array
+from elicitation_core.arrays import Array, rounded
 from elicitation_core.survival.cure import Cure
 from elicitation_core.survival.curves import Curves
 from elicitation_core.survival.fitted import SampledCurves
@@ -26,7 +26,6 @@ from shelf_workshop.documents.economic_workbook.fitted_models import ModelsSheet
 from shelf_workshop.documents.economic_workbook.formulas import ColumnRef, Names, Ref
 from shelf_workshop.documents.economic_workbook.model_formulas import formula_for
 from shelf_workshop.documents.economic_workbook.sheets import SheetLayout
-from shelf_workshop.documents.writers.digits import rounded
 from shelf_workshop.presentation.handing_over import ANALYSIS_NAMES
 
 # Digits are most of the file's size, and twelve keep the curves within 1e-8.

@@ -12,9 +12,10 @@ from xml.sax.saxutils import escape
 
 from xlsxwriter.utility import xl_col_to_name, xl_range
 
+from elicitation_core.arrays import rounded
 from shelf_workshop.documents.economic_workbook.formulas import filled_down
 from shelf_workshop.documents.economic_workbook.sheets import SheetLayout, TableColumn
-from shelf_workshop.documents.writers.digits import rounded, written
+from shelf_workshop.documents.writers.digits import written
 from shelf_workshop.documents.writers.excel import as_written
 
 # Of the value that is stored with a formula. More would only make the file larger.

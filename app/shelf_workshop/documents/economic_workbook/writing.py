@@ -14,9 +14,9 @@ from typing import IO, Any
 import xlsxwriter
 from xlsxwriter.utility import xl_range
 
+from elicitation_core.arrays import rounded
 from shelf_workshop.documents.economic_workbook import table_xml
 from shelf_workshop.documents.economic_workbook.sheets import CellContent, SheetLayout
-from shelf_workshop.documents.writers.digits import rounded
 from shelf_workshop.documents.writers.excel import write_text
 
 _INPUT = {"bg_color": "#FFF4CC", "font_color": "#0B3D91", "border": 1, "border_color": "#BBBBBB"}

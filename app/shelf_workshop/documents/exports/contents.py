@@ -26,7 +26,7 @@ from shelf_workshop.documents.file_names import slug
 from shelf_workshop.documents.handover import bayes_archive
 from shelf_workshop.files.shelf_panels import write_panel, write_trial
 from shelf_workshop.presentation import relations
-from shelf_workshop.workshop.meeting.findings import beliefs_of
+from shelf_workshop.workshop.meeting.beliefs import beliefs_of
 from shelf_workshop.workshop.privacy.redaction import redacted
 from shelf_workshop.workshop.privacy.session import Session
 from shelf_workshop.workshop.queries.rival_views import result_samples

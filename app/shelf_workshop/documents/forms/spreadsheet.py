@@ -13,7 +13,6 @@ from typing import Any, assert_never
 import xlsxwriter
 from PIL import Image
 
-from shelf_workshop.charts import matplotlib_backend
 from shelf_workshop.charts.judgements import range_colours
 from shelf_workshop.charts.spec import BLUE, INK, PALE, Figure
 from shelf_workshop.documents.forms import workings
@@ -162,6 +161,8 @@ class _FormWriter:
         self._names.add(f"{self._page.name} summary", self._page.name, row, 0)
 
     def _picture(self, picture: FormChart) -> None:
+        from shelf_workshop.charts import matplotlib_backend  # Slow to import.
+
         if picture.name not in self._drawn:
             png = matplotlib_backend.image(Figure.of(picture.chart), "png", _PICTURE_INCHES)
             with Image.open(io.BytesIO(png)) as opened:

@@ -10,7 +10,8 @@ from shelf_workshop.charts.spec import Chart, Figure, Table
 from shelf_workshop.declared_text import Basis, compose, is_public, public
 from shelf_workshop.documents.document import Document, FigurePart, TablePart
 from shelf_workshop.presentation import cells
-from shelf_workshop.workshop.meeting.findings import Findings, ModelChoice
+from shelf_workshop.workshop.meeting.findings import Findings
+from shelf_workshop.workshop.meeting.model_choice import ModelChoice
 from shelf_workshop.workshop.privacy.basis import Shows, basis
 from shelf_workshop.workshop.questions.quantities import Quantity, Survival
 

@@ -14,7 +14,7 @@ from shelf_workshop.documents.sections.extrapolations import Extrapolations
 from shelf_workshop.documents.sections.groups import GroupMember, QuantityGroup
 from shelf_workshop.presentation import gains, selection
 from shelf_workshop.presentation.two_arms import cumulative_hazards
-from shelf_workshop.workshop.meeting.findings import ModelChoice
+from shelf_workshop.workshop.meeting.model_choice import ModelChoice
 
 _EXPECTED = {
     "increase": "expected the {} to rise",

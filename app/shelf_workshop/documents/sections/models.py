@@ -15,7 +15,7 @@ from shelf_workshop.documents.sections import evidence
 from shelf_workshop.documents.sections.extrapolations import Extrapolations, curve_name
 from shelf_workshop.documents.sections.groups import GroupMember, QuantityGroup, in_batches
 from shelf_workshop.presentation import gains
-from shelf_workshop.workshop.meeting.findings import ModelChoice
+from shelf_workshop.workshop.meeting.model_choice import ModelChoice
 
 _KEY = (
     "The next table marks the models that were carried forward as “Kept”, and gives the reason "

@@ -6,7 +6,7 @@ from math import ceil, sqrt
 from typing import NamedTuple
 
 from shelf_workshop.charts.spec import Table
-from shelf_workshop.charts.text_widths import ARIAL_BOLD, arial_ems
+from shelf_workshop.documents.writers.text_widths import ARIAL_BOLD, arial_ems
 from shelf_workshop.presentation import marks
 
 _STARTS_WITH_NUMBER = re.compile(rf"[-−+±<>≤≥~≈£$€(\s]*(\d|∞|{marks.BAR})")

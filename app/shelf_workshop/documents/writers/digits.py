@@ -1,4 +1,4 @@
-"""Rounds and writes out whole arrays of numbers, for the files that hold millions of them."""
+"""Writes out whole arrays of numbers, for the files that hold millions of them."""
 
 import csv
 import io
@@ -7,30 +7,8 @@ from typing import Any
 
 import numpy as np
 import orjson
-from numpy.typing import ArrayLike
 
-from elicitation_core.arrays import Array
-
-_SMALLEST = 1e-290
-# Looking a power up is several times quicker than computing it.
-_POWERS_OF_TEN = 10.0 ** np.arange(309)
-
-
-def rounded(values: ArrayLike, digits: int) -> Array:
-    """Return numbers to so many significant digits, with zero for any too small for Excel.
-
-    >>> rounded([1234.5, -0.012345, 1e-310, -0.0], 3).tolist()
-    [1230.0, -0.0123, 0.0, 0.0]
-    """
-    values = np.asarray(values, dtype=float)
-    size = np.abs(values)
-    with np.errstate(all="ignore"):
-        places = digits - 1 - np.floor(np.log10(size))
-        scale = _POWERS_OF_TEN.take(np.abs(places).astype(int), mode="clip")
-        found = np.where(
-            places > 0, np.rint(values * scale) / scale, np.rint(values / scale) * scale
-        )
-    return np.where(size < _SMALLEST, 0.0, found)
+from elicitation_core.arrays import rounded
 
 
 def joined(values: Any) -> bytes:

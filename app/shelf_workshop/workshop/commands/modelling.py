@@ -13,8 +13,8 @@ from elicitation_core.survival.population import MAX_AGE
 from elicitation_core.survival.selection import Analysis
 from shelf_workshop.workshop import events as ev
 from shelf_workshop.workshop.commands.base import Context, command
-from shelf_workshop.workshop.meeting.findings import ModelChoice
 from shelf_workshop.workshop.meeting.gains import ModelResults
+from shelf_workshop.workshop.meeting.model_choice import ModelChoice
 from shelf_workshop.workshop.meeting.seats import TEAM
 from shelf_workshop.workshop.queries import modelling
 from shelf_workshop.workshop.queries.decisions import Decision, Draft

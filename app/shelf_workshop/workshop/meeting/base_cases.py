@@ -9,7 +9,8 @@ from elicitation_core.arrays import Array
 from elicitation_core.survival.appraisal import DrawsSummary
 from elicitation_core.survival.evidence import in_years
 from elicitation_core.survival.means import restricted_means
-from shelf_workshop.workshop.meeting.findings import Findings, ModelChoice
+from shelf_workshop.workshop.meeting.findings import Findings
+from shelf_workshop.workshop.meeting.model_choice import ModelChoice
 from shelf_workshop.workshop.questions.cells import is_capped_by
 from shelf_workshop.workshop.questions.quantities import Survival
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from elicitation_core.survival.appraisal import Appraisal, Exclusion
 from elicitation_core.survival.joint_selection import shared_families
-from shelf_workshop.workshop.meeting.findings import ModelChoice
+from shelf_workshop.workshop.meeting.model_choice import ModelChoice
 
 
 def starting_exclusion(

@@ -3,11 +3,12 @@
 Every time is in years, and every interval is 90%. Text in place of a figure says why there is none.
 """
 
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from elicitation_core.arrays import Array, column_quantiles, significant
+from elicitation_core.arrays import Array, column_quantiles, rounded
 from elicitation_core.model import Id, Model, Wording
 from elicitation_core.survival.fitted import AnalysisKind
 from elicitation_core.survival.means import Spread
@@ -56,8 +57,12 @@ class Band(Model):
         """Summarise curves, given the deterministic one and then a row for each draw."""
         lower, upper = column_quantiles(rows[1:], (0.05, 0.95))
         values = {"centre": rows[0], "lower": lower, "upper": upper}
-        rounded = {name: significant(each, 5) for name, each in values.items()}
-        return cls(times=significant(times, 7), **rounded)
+        stored = {name: rounded(each, 5).tolist() for name, each in values.items()}
+        return cls(times=rounded(times, 7).tolist(), **stored)
+
+    def centre_at(self, time: ArrayLike) -> Any:
+        """Return the deterministic curve at one time or several."""
+        return np.interp(np.asarray(time, dtype=float), self.times, self.centre)
 
     def at(self, time: float) -> Spread:
         """Return the curve and its interval at one time."""

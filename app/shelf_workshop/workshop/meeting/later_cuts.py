@@ -8,8 +8,9 @@ from elicitation_core.model import Id, Label, Model, Prose
 from elicitation_core.survival.evidence import Evidence
 from elicitation_core.survival.hindsight import Hindsight
 from elicitation_core.survival.kaplan_meier import Estimate
-from shelf_workshop.workshop.meeting.findings import Findings, ModelChoice
+from shelf_workshop.workshop.meeting.findings import Findings
 from shelf_workshop.workshop.meeting.gains import ModelResults
+from shelf_workshop.workshop.meeting.model_choice import ModelChoice
 from shelf_workshop.workshop.questions.datasets import DatasetFacts
 from shelf_workshop.workshop.questions.quantities import Survival
 

@@ -9,9 +9,10 @@ from typing import Any
 
 from elicitation_core.model import Text
 from shelf_workshop.declared_text import Basis
-from shelf_workshop.workshop.meeting.findings import Findings, ModelChoice
+from shelf_workshop.workshop.meeting.findings import Findings
 from shelf_workshop.workshop.meeting.gains import ModelResults
 from shelf_workshop.workshop.meeting.later_cuts import Addendum
+from shelf_workshop.workshop.meeting.model_choice import ModelChoice
 from shelf_workshop.workshop.privacy.basis import (
     PRACTICE,
     basis,

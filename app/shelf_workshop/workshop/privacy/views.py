@@ -13,6 +13,7 @@ from shelf_workshop.workshop.events import (
     ScenarioChosen,
     Styled,
 )
+from shelf_workshop.workshop.meeting.beliefs import beliefs_of, own_beliefs
 from shelf_workshop.workshop.meeting.curve_reviews import Recollection, ReviewFindings
 from shelf_workshop.workshop.meeting.departures import Conflict, Departure
 from shelf_workshop.workshop.meeting.dossier import (
@@ -21,17 +22,11 @@ from shelf_workshop.workshop.meeting.dossier import (
     DossierItem,
     ReadingProgress,
 )
-from shelf_workshop.workshop.meeting.findings import (
-    Findings,
-    ModelChoice,
-    Realisation,
-    RelationFindings,
-    beliefs_of,
-    own_beliefs,
-)
+from shelf_workshop.workshop.meeting.findings import Findings, Realisation, RelationFindings
 from shelf_workshop.workshop.meeting.hazard import Discussion, Verdict
 from shelf_workshop.workshop.meeting.histories import OwnHistory
 from shelf_workshop.workshop.meeting.later_cuts import LaterCut
+from shelf_workshop.workshop.meeting.model_choice import ModelChoice
 from shelf_workshop.workshop.meeting.nesting import EndpointConflict
 from shelf_workshop.workshop.meeting.practice import Exercise
 from shelf_workshop.workshop.meeting.protocols import Protocol, Step

@@ -8,8 +8,9 @@ from elicitation_core.errors import InputError
 from elicitation_core.survival.evidence import in_years
 from elicitation_core.survival.fitted import AnalysisKind
 from elicitation_core.survival.selection import Analysis
-from shelf_workshop.workshop.meeting.findings import Findings, ModelChoice
+from shelf_workshop.workshop.meeting.findings import Findings
 from shelf_workshop.workshop.meeting.later_cuts import LaterCut, OnCut
+from shelf_workshop.workshop.meeting.model_choice import ModelChoice
 from shelf_workshop.workshop.queries import curve_links, modelling
 from shelf_workshop.workshop.queries.curve_links import CurveLinks, links_among
 from shelf_workshop.workshop.queries.modelling import CurveKey, Settings

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 
 from elicitation_core.survival.kaplan_meier import FEWEST_AT_RISK, kaplan_meier
+from shelf_workshop.workshop.meeting.beliefs import beliefs_of
 from shelf_workshop.workshop.meeting.findings import (
     Answer,
     Attempt,
@@ -14,7 +15,6 @@ from shelf_workshop.workshop.meeting.findings import (
     RemarkOnStep,
     RoundTally,
     Truth,
-    beliefs_of,
 )
 from shelf_workshop.workshop.meeting.seats import letter_index
 from shelf_workshop.workshop.meeting.subpanels import Subpanels, with_small_groups_emptied

@@ -93,8 +93,9 @@ class Scenarios:
         names = dict.fromkeys([*self.pair.intervention.models, *self.pair.comparator.models])
         choices = [[n if n in arm.models else arm.usual for arm in self._arms] for n in names]
         gains = self._corrected([(self.few, models) for models in choices], kind)
+        caps = list(map(self._fitted_cap, self._arms))
         for models, gain in zip(choices, gains, strict=True):
-            comparator, intervention = map(self._fitted, self._arms, models)
+            comparator, intervention = np.minimum(list(map(self._fitted, self._arms, models)), caps)
             discount = self.pair.intervention.analysis.discount
             fitted = self.grid.means(intervention - comparator, discount)
             yield GainScenario(
@@ -102,10 +103,14 @@ class Scenarios:
             )
 
     def _fitted(self, curve: ExportedCurve, model: str) -> Array:
-        own = curve.analysis.base_case(model, "fitted").at(self.grid.times / curve.years)[0]
-        if cap := self.few.among.pair_of(curve):
-            own = np.minimum(own, self._fitted(cap.whole, cap.whole.usual))
-        return np.asarray(own)
+        best = curve.analysis.base_case(model, "fitted")
+        return np.asarray(best.at(self.grid.times / curve.years)[0])
+
+    def _fitted_cap(self, curve: ExportedCurve) -> Array:
+        """Return the fitted overall survival that a curve may not exceed, or else ones."""
+        if (pair := self.few.among.pair_of(curve)) is None:
+            return np.ones(len(self.grid.times))
+        return np.minimum(self._fitted(pair.whole, pair.whole.usual), self._fitted_cap(pair.whole))
 
     def of_waning(self, kind: AnalysisKind) -> Iterator[GainScenario]:
         """Yield the gain with waning, if the group gave times for the intervention."""

@@ -20,8 +20,8 @@ from elicitation_core.survival.population import LifeTableError
 from elicitation_core.survival.selection import Analysis
 from elicitation_core.survival.unaided import UnaidedAnalysis
 from shelf_workshop.workshop.events import CurvesUploaded
-from shelf_workshop.workshop.meeting.findings import ModelChoice
 from shelf_workshop.workshop.meeting.later_cuts import LaterCut, OnCut
+from shelf_workshop.workshop.meeting.model_choice import ModelChoice
 from shelf_workshop.workshop.queries import hazard_views, trial_evidence
 from shelf_workshop.workshop.queries.later_cuts import is_longer, later_arm, require_cut
 from shelf_workshop.workshop.queries.trial_evidence import require_cohort
@@ -375,11 +375,19 @@ def _analysis(
     )
 
 
+class _Kept(NamedTuple):
+    """An analysis with its settings, and a `key` of all that its fitted models depend on."""
+
+    key: object
+    settings: Settings
+    analysis: Analysis
+
+
 class Analyses:
     """A cache of the latest survival analysis of each result, since they are slow to compute."""
 
     def __init__(self) -> None:
-        self._kept: dict[tuple[str, int, OnCut | None], tuple[object, Analysis]] = {}
+        self._kept: dict[tuple[str, int, OnCut | None], _Kept] = {}
 
     def get(
         self,
@@ -398,14 +406,16 @@ class Analyses:
         key = (
             {arm: basis(state, state.elicitations[arm]) for arm in arms},
             [list(arms), *(list(fresh.own) for fresh in arms.values())],
-            settings,
+            settings.smr,
             state.population.life_table,
             state.population.no_life_table,
             on and state.later_cuts[on.cut].matches,
         )
         kept = self._kept.get((quantity, view, on))
-        if kept is None or kept[0] != key:
+        if kept is None or (kept.key, kept.settings) != (key, settings):
             joined = JointAnalysis(*arms.values()).arms if len(arms) > 1 else arms.values()
             for arm, analysis in zip(arms, joined, strict=True):
-                self._kept[arm, view, on] = key, analysis
-        return self._kept[quantity, view, on][1]
+                if (earlier := self._kept.get((arm, view, on))) and earlier.key == key:
+                    analysis.reuse_fits(earlier.analysis)
+                self._kept[arm, view, on] = _Kept(key, settings, analysis)
+        return self._kept[quantity, view, on].analysis

@@ -6,8 +6,9 @@ from dataclasses import replace
 
 from elicitation_core.errors import InputError
 from elicitation_core.sizing.assurance import TrialSize, size_trial
+from shelf_workshop.workshop.meeting.beliefs import beliefs_of
 from shelf_workshop.workshop.meeting.expert_pools import pool_of
-from shelf_workshop.workshop.meeting.findings import Findings, RelationFindings, beliefs_of
+from shelf_workshop.workshop.meeting.findings import Findings, RelationFindings
 from shelf_workshop.workshop.meeting.rules import Rule
 from shelf_workshop.workshop.queries.rival_views import beliefs_under_other_view, view_labels
 from shelf_workshop.workshop.queries.scores import Panel, by_performance, decision_makers

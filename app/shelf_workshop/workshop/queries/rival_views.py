@@ -3,12 +3,8 @@
 from collections.abc import Container, Iterable, Sequence
 
 from elicitation_core.arrays import Array
-from shelf_workshop.workshop.meeting.findings import (
-    Findings,
-    RelationFindings,
-    beliefs_of,
-    final_outcomes,
-)
+from shelf_workshop.workshop.meeting.beliefs import beliefs_of
+from shelf_workshop.workshop.meeting.findings import Findings, RelationFindings, final_outcomes
 from shelf_workshop.workshop.questions.implications import Beliefs, independent_samples
 
 

@@ -17,7 +17,7 @@ from shelf_workshop.workshop.queries.curve_rows import CurveRows
 from shelf_workshop.workshop.queries.curve_set import ExportedCurve, IndirectCurve
 
 # The cache holds about this many curves in all.
-_ROWS_KEPT = 64_000
+_ROWS_KEPT = 40_000
 Found = TypeVar("Found")
 
 

@@ -15,8 +15,8 @@ from elicitation_core.survival.selection import Analysis
 from shelf_workshop.workshop import events as ev
 from shelf_workshop.workshop.commands import panel
 from shelf_workshop.workshop.commands.base import Command, Context
+from shelf_workshop.workshop.meeting.beliefs import beliefs_of
 from shelf_workshop.workshop.meeting.dossier import Attachment
-from shelf_workshop.workshop.meeting.findings import beliefs_of
 from shelf_workshop.workshop.meeting.later_cuts import OnCut
 from shelf_workshop.workshop.meeting.seats import TEAM, Role, Seat
 from shelf_workshop.workshop.privacy import addenda

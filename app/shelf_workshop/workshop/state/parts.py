@@ -15,7 +15,6 @@ from shelf_workshop.workshop.meeting.findings import (
     Attempt,
     Closure,
     Lateness,
-    ModelChoice,
     Objection,
     Post,
     Realisation,
@@ -24,6 +23,7 @@ from shelf_workshop.workshop.meeting.findings import (
 )
 from shelf_workshop.workshop.meeting.hazard import Verdict
 from shelf_workshop.workshop.meeting.histories import CollectedBy, OwnHistory
+from shelf_workshop.workshop.meeting.model_choice import ModelChoice
 from shelf_workshop.workshop.meeting.rio import Questions
 from shelf_workshop.workshop.meeting.seats import letter_index
 from shelf_workshop.workshop.questions.implications import RelationResult

@@ -11,7 +11,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Container
 from typing import NamedTuple
 
-from shelf_workshop.charts.text_widths import ARIAL_BOLD, arial_ems
+from shelf_workshop.documents.writers.text_widths import ARIAL_BOLD, arial_ems
 from shelf_workshop.presentation import marks
 from shelf_workshop.workshop.texts import printable
 

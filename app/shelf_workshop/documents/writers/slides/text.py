@@ -6,10 +6,10 @@ from xml.sax.saxutils import escape
 
 from pptx.util import Pt
 
-from shelf_workshop.charts.text_widths import ARIAL_BOLD
 from shelf_workshop.documents.writers.slides import fitting
 from shelf_workshop.documents.writers.slides.fitting import Rectangle
 from shelf_workshop.documents.writers.slides.layouts import TextArea
+from shelf_workshop.documents.writers.text_widths import ARIAL_BOLD
 from shelf_workshop.presentation import marks
 from shelf_workshop.workshop.texts import printable
 

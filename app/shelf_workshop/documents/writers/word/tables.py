@@ -5,9 +5,9 @@ from math import floor
 from typing import NamedTuple
 
 from shelf_workshop.charts.spec import Table
-from shelf_workshop.charts.text_widths import arial_ems
 from shelf_workshop.documents.document import Exhibit
 from shelf_workshop.documents.writers import columns
+from shelf_workshop.documents.writers.text_widths import arial_ems
 from shelf_workshop.documents.writers.word.markup import paragraph, runs
 from shelf_workshop.documents.writers.word.styles import Styles
 from shelf_workshop.presentation import marks

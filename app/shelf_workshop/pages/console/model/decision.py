@@ -17,7 +17,7 @@ from shelf_workshop.pages.console.model.settings import ModelSettings
 from shelf_workshop.pages.console.model.subject import Group, Subject, data_in_use
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.meeting.earlier_choices import named_base_case, starting_exclusion
-from shelf_workshop.workshop.meeting.findings import ModelChoice
+from shelf_workshop.workshop.meeting.model_choice import ModelChoice
 from shelf_workshop.workshop.queries.decisions import Decision
 from shelf_workshop.workshop.service.live import Workshop
 from shelf_workshop.workshop.storage.drafts import Value

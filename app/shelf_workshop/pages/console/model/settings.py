@@ -14,7 +14,7 @@ from shelf_workshop.pages.console.model.subject import EconomicModel, Group, Sub
 from shelf_workshop.presentation import gains
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.meeting.curve_reviews import reviewed_horizon
-from shelf_workshop.workshop.meeting.findings import ModelChoice
+from shelf_workshop.workshop.meeting.model_choice import ModelChoice
 from shelf_workshop.workshop.queries.modelling import Settings
 from shelf_workshop.workshop.service import model_queries
 

@@ -13,9 +13,10 @@ from shelf_workshop.presentation.hindsight import LaterCutFindings
 from shelf_workshop.widgets import text
 from shelf_workshop.widgets.forms import Form
 from shelf_workshop.workshop.meeting.earlier_choices import differ_without_reason
-from shelf_workshop.workshop.meeting.findings import Findings, ModelChoice
+from shelf_workshop.workshop.meeting.findings import Findings
 from shelf_workshop.workshop.meeting.gains import ModelResults
 from shelf_workshop.workshop.meeting.later_cuts import OnCut
+from shelf_workshop.workshop.meeting.model_choice import ModelChoice
 from shelf_workshop.workshop.queries.modelling import CurveKey
 from shelf_workshop.workshop.questions.quantities import Survival
 from shelf_workshop.workshop.service import model_queries
