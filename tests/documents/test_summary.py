@@ -2,10 +2,12 @@
 
 import re
 from itertools import pairwise
+from statistics import mean
 
 import pytest
 
 from shelf_workshop.charts import judgements
+from shelf_workshop.demo import colon
 from shelf_workshop.documents.document import Document, Heading
 from shelf_workshop.documents.sections.record import record
 from shelf_workshop.documents.sections.report import report
@@ -46,6 +48,21 @@ def test_an_appraisals_summary_can_be_read_alone(concluded):
         "The experts reviewed the extrapolated curves and the gain.",
     ):
         assert part in said
+
+
+def test_the_report_gives_the_ages_and_sexes_to_which_the_life_table_was_matched(concluded):
+    arms = [
+        arm
+        for part in colon.trial()
+        if part.subgroup and not part.endpoint.ends_at_death
+        for arm in part.characteristics.values()
+    ]
+    ages = sorted(mean(arm[colon.AGE]) for arm in arms)
+    men = sorted(mean(sex == "male" for sex in arm[colon.SEX]) for arm in arms)
+    assert (
+        f"mean age at the start was {ages[0]:.1f} to {ages[-1]:.1f} years, and {men[0]:.0%} to "
+        f"{men[-1]:.0%} were men." in text_of(report(concluded[0]))
+    )
 
 
 @pytest.mark.parametrize("describe", [report, record])

@@ -1,6 +1,6 @@
 """Findings in words. The pages and the record say the same thing in the same way."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
 from elicitation_core.distributions.forms import span
@@ -86,6 +86,15 @@ def data_caveats(evidence: Evidence) -> Iterator[str]:
 def cohort(matched: Population) -> str:
     """Describe a matched cohort by its mean age and share of men."""
     return f"mean age {fixed(matched.mean_age, 1)}, {whole_percent(matched.male_share)} men"
+
+
+def cohorts(matched: Sequence[Population]) -> str:
+    """Give the mean age and the share of men in some matched cohorts, as ranges if they differ."""
+    ages, men = sorted(c.mean_age for c in matched), sorted(c.male_share for c in matched)
+    age = " to ".join(dict.fromkeys(fixed(end, 1) for end in (ages[0], ages[-1])))
+    share = " to ".join(dict.fromkeys(map(whole_percent, (men[0], men[-1]))))
+    varies = "Depending on the arm, the" if " to " in age + share else "The"
+    return f"{varies} patients' mean age at the start was {age} years, and {share} were men."
 
 
 def matching(matched: Population) -> str:

@@ -6,7 +6,7 @@ from elicitation_core.numbers import percent
 from elicitation_core.survival.evidence import DAYS, Evidence
 from shelf_workshop.charts import survival as charts
 from shelf_workshop.charts.spec import Table
-from shelf_workshop.declared_text import PUBLIC, compose, public
+from shelf_workshop.declared_text import PUBLIC, compose, join, public, sensitive
 from shelf_workshop.documents.document import Document, TablePart
 from shelf_workshop.documents.sections.groups import GroupMember, QuantityGroup, groups
 from shelf_workshop.presentation import phrases
@@ -177,6 +177,15 @@ def characteristics(doc: Document, endpoint: QuantityGroup) -> None:
         lambda m: charts.characteristics_table(trial_evidence(m), m.survival),
         "trial",
     )
+
+
+def life_table(doc: Document, quantities: Sequence[Findings]) -> None:
+    """Write which life table was used, and the ages and sexes to which it was matched."""
+    cohorts = [f.evidence.population for f in quantities if f.evidence and f.evidence.population]
+    if cohorts:
+        sources = public(" ".join(dict.fromkeys(map(phrases.matching, cohorts))))
+        patients = sensitive(phrases.cohorts(cohorts), basis("trial", quantities))
+        doc.say(join(" ", [sources, patients]), "Life table.", PUBLIC)
 
 
 def population(doc: Document, endpoints: Sequence[QuantityGroup]) -> None:

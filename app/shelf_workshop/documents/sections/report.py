@@ -33,7 +33,6 @@ from shelf_workshop.documents.sections import (
 )
 from shelf_workshop.documents.sections.extrapolations import Extrapolations
 from shelf_workshop.documents.sections.groups import GroupMember, QuantityGroup, groups
-from shelf_workshop.presentation import phrases
 from shelf_workshop.presentation.distributions import describe_distribution
 from shelf_workshop.workshop.meeting.findings import Answer, Findings
 from shelf_workshop.workshop.privacy.session import Session
@@ -104,9 +103,7 @@ def _methods(doc: Document, session: Session, found: Extrapolations) -> None:
     evidence.summary(doc, endpoints)
     evidence.follow_up(doc, found.quantities, session.withheld_follow_up)
     comparators.write(doc, session)
-    cohorts = (f.evidence.population for f in summary.targets(session) if f.evidence)
-    for said in dict.fromkeys(phrases.matching(cohort) for cohort in cohorts if cohort):
-        doc.say(said, "Life table.")
+    evidence.life_table(doc, summary.targets(session))
     doc.subsection("Elicitation")
     methods.write_brief(doc, session)
     model_methods.write(doc, found, in_brief=True)
