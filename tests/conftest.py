@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -10,6 +11,11 @@ from tests.server import Server
 # Hypothesis also draws the constants of whichever of our modules a worker has imported, so that
 # even seeded examples would differ from run to run.
 providers._get_local_constants = providers.Constants
+
+
+def pytest_collection_finish():
+    """Everything that is loaded by now lasts, so the garbage collector need not search it."""
+    gc.freeze()
 
 
 @pytest.hookimpl(wrapper=True)

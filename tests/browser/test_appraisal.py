@@ -2,6 +2,7 @@
 
 import docx
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 from shelf_workshop.demo import colon
@@ -156,6 +157,7 @@ def review_curves(tab, look):
     tab.press("Close and go on")
 
 
+@pytest.mark.soak
 def test_from_one_upload_to_the_record_in_few_clicks(store, seats, tmp_path):
     lead, screen = seats(Meeting(store.create("Colon", fictional=True)))
     seen = []

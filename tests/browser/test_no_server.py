@@ -1,5 +1,7 @@
 """A SHELF appraisal in which no expert ever opens a link."""
 
+import pytest
+
 from shelf_workshop.demo import colon
 from shelf_workshop.workshop.commands import judging, panel
 from shelf_workshop.workshop.service.live import Workshop
@@ -20,6 +22,7 @@ def conclusions(state):
     ]
 
 
+@pytest.mark.soak
 def test_an_appraisal_by_forms_has_the_results_of_one_by_links(store, seats, tmp_path):
     live, m = (Appraisal.prepared(store, ("",), experts) for experts in (3, 0))
     names = [character.name for character in colon.CAST[:3]]
