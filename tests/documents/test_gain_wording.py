@@ -70,7 +70,7 @@ def test_the_hazard_ratio_is_checked_against_what_the_group_said_about_waning(
 
 @pytest.mark.parametrize(
     ("at_4", "at_7", "expected"),
-    [(0.3, 0.05, "by a factor of 3.0 with "), (0.14, 0.05, ""), (0.3, 0.4, ""), (0.05, 0.02, "")],
+    [(0.3, 0.05, "is 3.0 times as high in"), (0.14, 0.05, ""), (0.3, 0.4, ""), (0.05, 0.02, "")],
 )
 def test_a_temporary_peak_in_the_hazard_from_calibration_is_stated(
     comparison, at_4, at_7, expected

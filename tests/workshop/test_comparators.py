@@ -138,7 +138,7 @@ def test_a_meeting_with_an_external_control_reaches_its_gain(store):
     assert (result.intervention, result.comparator) == (overall, control)
     for text in documents(m, "record", "report"):
         assert "an external control, so the comparison is not randomised" in text
-    assert "used the data from “Study” and “Registry”, with" in text_of(report(m.session()))
+    assert "used the data from “Study” and “Registry”." in text_of(report(m.session()))
 
 
 def test_a_workshop_under_way_keeps_its_agenda(store):

@@ -174,7 +174,7 @@ def calibration_peaks(comparison: NamedComparison) -> str:
     This happens when the model's own hazard is dying away, and the experts expect more events.
     """
     peaks = [
-        f"{numbers.fixed(peak, 1)} with {arm.name}"
+        f"{numbers.fixed(peak, 1)} times as high in the {arm.name} arm"
         for arm in comparison.arms[::-1]
         if (peak := _peak_from_calibration(arm))
     ]
@@ -182,8 +182,9 @@ def calibration_peaks(comparison: NamedComparison) -> str:
         return ""
     return (
         "To reach the elicited survival, the base-case hazard rises after the end of follow-up "
-        f"and then falls again. It rises by a factor of {numbers.listed(peaks)}. This peak comes "
-        "from the calibration, and not from the trial or the experts."
+        "and then falls again. Compared with its value at the end of follow-up, its peak is "
+        f"{numbers.listed(peaks)}. This peak comes from the calibration method, and was not seen "
+        "in the trial. The experts were asked about survival, and not about a peak."
     )
 
 

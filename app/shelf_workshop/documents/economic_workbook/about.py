@@ -95,8 +95,9 @@ _TEXT = {
         "Results": "Each comparison has gain_N and discounted_gain_N. Each curve has "
         "life_years_N, discounted_life_years_N and landmark_survival_N. An indirect comparator "
         "also has hazard_ratio_N. Any elicited quantities other than survival are named "
-        "quantity_1 and so on. The columns of “Survival” are cycle_years and "
-        "survival_N, and the table on “Life-years” is life_years_by_draw.",
+        "quantity_1 and so on. On the “Survival” sheet, the column of times is named cycle_years, "
+        "and each curve's column survival_N. The table on the “Life-years” sheet is named "
+        "life_years_by_draw.",
         "States": "A curve such as progression-free survival, together with overall survival, "
         "defines three health states. Their columns on “States” are event_free_N, after_event_N "
         "and dead_N. The life-years are life_years_event_free_N, life_years_after_event_N and "

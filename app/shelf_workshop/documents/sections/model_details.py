@@ -166,8 +166,8 @@ def _endpoint(doc: Document, group: QuantityGroup, found: Extrapolations) -> Non
     )
     about_joint = public(
         "The table lists the models carried forward. If a whole class of models, such as the "
-        "splines, was excluded, its best-fitting model is listed for comparison. Joint "
-        "models are listed once, under the comparator."
+        "splines, was excluded, its best-fitting model is listed for comparison. A model "
+        "that was fitted jointly to both arms is listed once, under the comparator."
     )
     table("Parameters of the short-listed models", _parameters, note=about_joint, labels=0)
     group.figure(

@@ -199,7 +199,7 @@ def _write_trial(doc: Document, found: Extrapolations) -> None:
         names = dict.fromkeys(found.session.datasets[arm.survival.dataset].name for arm in arms)
         longest = numbers.years(max(arm.follow_up for arm in arms))
         said = compose(
-            "The analysis used the data from {}, with follow-up of up to {}.",
+            "The analysis used the data from {}. The longest follow-up analysed was {}.",
             public(numbers.listed([f"“{name}”" for name in names])),
             sensitive(longest, basis_of("trial", arms)),
         )
