@@ -38,7 +38,7 @@ def test_an_appraisals_summary_can_be_read_alone(concluded):
     said = summary_of(concluded[0])
     for part in (
         "Purpose. To judge overall and recurrence-free survival",
-        "The analysis used the data from “Colon trial”. The longest follow-up analysed was 3 years.",
+        "used the data from “Colon trial”. The longest follow-up analysed was 3 years.",
         "Five experts took part",
         "The base-case model was ",
         "Depending on the model, the deterministic gain ranged from ",

@@ -1,4 +1,4 @@
-"""Windows refuses a rename while another program has the file open, so each one is retried."""
+"""Windows refuses to rename or delete a file that another program has open, so each is retried."""
 
 import os
 from collections import Counter
@@ -11,7 +11,9 @@ from shelf_workshop.workshop.commands import dossier, panel
 from shelf_workshop.workshop.meeting.seats import HOST
 from shelf_workshop.workshop.service.live import Workshop
 from shelf_workshop.workshop.service.store import Store
+from shelf_workshop.workshop.storage import erasing
 from shelf_workshop.workshop.storage.drafts import Draft
+from shelf_workshop.workshop.storage.folder import Folder
 from tests.meeting import Meeting
 
 
@@ -76,3 +78,19 @@ def test_a_lasting_refusal_is_reported_and_changes_nothing(store, meeting, refus
             action()
     assert sorted(store.path.rglob("*")) == before
     assert Workshop(store.path / meeting.workshop.id).state == meeting.state
+
+
+def test_an_erasure_outlasts_a_refusal_to_delete_each_file(meeting, monkeypatch):
+    refused, unlink = set(), os.unlink
+
+    def refusing(path, **options):
+        if (name := Path(path).name) not in refused:
+            refused.add(name)
+            raise PermissionError(13, "Sharing violation")
+        unlink(path, **options)
+
+    monkeypatch.setattr(os, "unlink", refusing)
+    expert, folder = meeting.experts[0], Folder(meeting.workshop.path)
+    meeting.lead(panel.erase_expert(expert))
+    assert "log.mark" in refused and not erasing.is_unfinished(folder)
+    assert expert not in folder.open()[1].people

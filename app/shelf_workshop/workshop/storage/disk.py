@@ -2,8 +2,9 @@
 
 import json
 import os
+import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
@@ -16,8 +17,8 @@ from shelf_workshop.workshop.events import FORMAT
 T = TypeVar("T")
 # Ends the name of a file or folder that is being made or deleted.
 PARTIAL = ".partial"
-# The seconds to wait before each further attempt at a rename: about one second in all.
-_RENAME_WAITS = (0.01, 0.02, 0.05, 0.1, 0.3, 0.5)
+# The seconds to wait before each further attempt at a change: about one second in all.
+_WAITS = (0.01, 0.02, 0.05, 0.1, 0.3, 0.5)
 
 
 def private(path: str, flags: int) -> int:
@@ -47,19 +48,29 @@ def unfinished(path: Path) -> Path:
     return path.with_name(path.name + PARTIAL)
 
 
-def rename(source: Path, target: Path) -> None:
-    """Rename a file or folder, replacing any file at `target`. Every rename goes through here.
+def _retried(change: Callable[[], object]) -> None:
+    """Make a change to a file or folder, and try again for a second if it is refused.
 
-    Windows refuses while a virus scanner or an indexer has the file open, so a refusal is retried.
+    Windows refuses while a virus scanner, an indexer or the `report` command has the file open.
     """
-    for wait in _RENAME_WAITS:
+    for wait in _WAITS:
         try:
-            source.replace(target)
+            change()
         except PermissionError:
             time.sleep(wait)
         else:
             return
-    source.replace(target)
+    change()
+
+
+def rename(source: Path, target: Path) -> None:
+    """Rename a file or folder, replacing any file at `target`. Every rename goes through here."""
+    _retried(lambda: source.replace(target))
+
+
+def delete(path: Path) -> None:
+    """Delete a file, or a folder with all that it holds, if it exists."""
+    _retried(lambda: shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True))
 
 
 def replace(path: Path, content: bytes, flush: bool = True) -> None:
@@ -76,7 +87,7 @@ def replace(path: Path, content: bytes, flush: bool = True) -> None:
                 os.fsync(file.fileno())
         rename(partial, path)
     except OSError:
-        partial.unlink(missing_ok=True)
+        delete(partial)
         raise
     if flush:
         sync_folder(path.parent)
@@ -100,7 +111,7 @@ def renew_spare(path: Path) -> None:
             replace(spare(path), content, flush=False)
     except OSError:
         # The old one may hold erased words.
-        spare(path).unlink(missing_ok=True)
+        delete(spare(path))
 
 
 @contextmanager

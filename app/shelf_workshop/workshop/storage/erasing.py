@@ -79,7 +79,7 @@ def finish(folder: Folder) -> None:
     # Words cannot be taken out of files that cannot be read, so those go whole.
     _remove_folder(path / DAMAGED)
     for copy in (disk.spare(path / LOG), disk.spare(path / PEOPLE), HighWaterMark(path / LOG).path):
-        copy.unlink(missing_ok=True)
+        disk.delete(copy)
     if (staged / DRAFTS).exists():
         _remove_folder(path / DRAFTS)
         disk.rename(staged / DRAFTS, path / DRAFTS)
@@ -91,7 +91,7 @@ def finish(folder: Folder) -> None:
 
 def _remove_folder(path: Path) -> None:
     if path.exists():
-        shutil.rmtree(path)
+        disk.delete(path)
         disk.sync_folder(path.parent)
 
 

@@ -163,14 +163,14 @@ class Folder:
         doomed = disk.unfinished(self.path)
         disk.rename(self.path, doomed)
         disk.sync_folder(self.path.parent)
-        shutil.rmtree(doomed)
+        disk.delete(doomed)
 
     def tidy(self, entries: Sequence[Entry], state: State) -> None:
         """Delete what a crash or an erasure left behind, and update the mark and the spares."""
         self.keep_only({*state.data, *state.attachments})
         shutil.rmtree(disk.unfinished(self.path / ERASING), ignore_errors=True)
         for leftover in filter(Path.is_file, self.path.rglob(f"*{disk.PARTIAL}")):
-            leftover.unlink()
+            disk.delete(leftover)
         if any(who in state.experts for who in self.people().keys() - state.people.keys()):
             self.save_people(state.people)
         log = self.path / LOG
@@ -256,4 +256,4 @@ class Folder:
         for path in [*self.path.glob("datasets/*"), *self.path.glob("attachments/*")]:
             named = _DIGEST.match(path.name)
             if named and named[0] not in digests and path.is_file():
-                path.unlink()
+                disk.delete(path)

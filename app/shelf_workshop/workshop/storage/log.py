@@ -68,7 +68,7 @@ class Log:
             HighWaterMark(path).write(entries)
         except OSError:
             # The old mark describes a different log, so it must not stay.
-            HighWaterMark(path).path.unlink(missing_ok=True)
+            disk.delete(HighWaterMark(path).path)
 
     def append(self, entry: Entry) -> None:
         """Add an entry to the log, returning once it is on disk."""
