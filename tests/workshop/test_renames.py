@@ -1,4 +1,4 @@
-"""Windows refuses to rename or delete a file that another program has open, so each is retried."""
+"""Windows refuses to touch a file that another program is using, so each attempt is retried."""
 
 import os
 from collections import Counter
@@ -94,3 +94,17 @@ def test_an_erasure_outlasts_a_refusal_to_delete_each_file(meeting, monkeypatch)
     meeting.lead(panel.erase_expert(expert))
     assert "log.mark" in refused and not erasing.is_unfinished(folder)
     assert expert not in folder.open()[1].people
+
+
+def test_a_workshop_opens_although_each_file_is_at_first_refused(meeting, monkeypatch):
+    refused, read = set(), Path.read_bytes
+
+    def refusing(path):
+        if path.name not in refused:
+            refused.add(path.name)
+            raise PermissionError(13, "Permission denied")
+        return read(path)
+
+    monkeypatch.setattr(Path, "read_bytes", refusing)
+    assert Folder(meeting.workshop.path).open()[1] == meeting.state
+    assert "people.json" in refused

@@ -17,7 +17,7 @@ from shelf_workshop.workshop.events import FORMAT
 T = TypeVar("T")
 # Ends the name of a file or folder that is being made or deleted.
 PARTIAL = ".partial"
-# The seconds to wait before each further attempt at a change: about one second in all.
+# The seconds to wait before each further attempt: about one second in all.
 _WAITS = (0.01, 0.02, 0.05, 0.1, 0.3, 0.5)
 
 
@@ -48,19 +48,18 @@ def unfinished(path: Path) -> Path:
     return path.with_name(path.name + PARTIAL)
 
 
-def _retried(change: Callable[[], object]) -> None:
-    """Make a change to a file or folder, and try again for a second if it is refused.
+def _retried(attempt: Callable[[], T]) -> T:
+    """Read, rename or delete a file, and try again for a second if that is refused.
 
-    Windows refuses while a virus scanner, an indexer or the `report` command has the file open.
+    Windows refuses while another program is using it, such as a virus scanner, or the server and
+    the `report` command at once.
     """
     for wait in _WAITS:
         try:
-            change()
+            return attempt()
         except PermissionError:
             time.sleep(wait)
-        else:
-            return
-    change()
+    return attempt()
 
 
 def rename(source: Path, target: Path) -> None:
@@ -107,7 +106,7 @@ def replace_with_spare(path: Path, content: bytes) -> None:
 def renew_spare(path: Path) -> None:
     """Update the second copy of a sound file, or delete the copy if it cannot be written."""
     try:
-        if (content := path.read_bytes()) != remains(spare(path)):
+        if (content := _retried(path.read_bytes)) != remains(spare(path)):
             replace(spare(path), content, flush=False)
     except OSError:
         # The old one may hold erased words.
@@ -167,7 +166,7 @@ def load(adapter: TypeAdapter[T], path: Path) -> T:
 def read(path: Path) -> bytes:
     """Return a file's content, or raise an error that says why it cannot be read."""
     try:
-        return path.read_bytes()
+        return _retried(path.read_bytes)
     except OSError as error:
         # A file that is only locked, or another user's, needs no recovery.
         kind = InputError if isinstance(error, PermissionError) else DamagedError
