@@ -1,14 +1,14 @@
 """Lists the documents and their formats, and turns any of them into a file."""
 
 import hashlib
-import sys
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, is_dataclass, replace
 from functools import cached_property, partial
 from importlib import import_module
 from pathlib import PurePath
 
 import numpy as np
+import orjson
 
 from shelf_workshop.declared_text import compose
 from shelf_workshop.documents import marking
@@ -84,6 +84,15 @@ _OF_VIEW: dict[str, Callable[[View], Document]] = {
 _DRAFTS = ("report", "record")
 
 
+def _as_data(part: object) -> object:
+    """Return a part of a document that JSON has no form for, as data that identify it."""
+    if is_dataclass(part):
+        return [type(part).__name__, *(getattr(part, each.name) for each in fields(part))]
+    if isinstance(part, np.ndarray | np.generic):
+        return part.tolist()
+    return [type(part).__name__, *part] if isinstance(part, tuple) else repr(part)
+
+
 @dataclass(frozen=True)
 class Edition:
     """One file that can be written: a document, marked or redacted, in a format and a house style.
@@ -106,8 +115,8 @@ class Edition:
     def digest(self) -> bytes:
         """Return a SHA-256 hash of the document's content and house style, as a cache key."""
         # A pickle would differ between equal documents, by which of their parts are one object.
-        with np.printoptions(threshold=sys.maxsize, floatmode="unique"):
-            described = repr(self.document).encode()
+        options = orjson.OPT_PASSTHROUGH_DATACLASS | orjson.OPT_NON_STR_KEYS
+        described = orjson.dumps(self.document, _as_data, options)
         return hashlib.sha256(described + (self.template or b"")).digest()
 
     def write(self, progress: Progress = lambda _: None) -> bytes:

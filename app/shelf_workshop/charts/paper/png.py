@@ -74,12 +74,14 @@ def _with_palette(agg: RendererAgg) -> Image.Image:
     starts = np.append(0, np.flatnonzero(pixels[1:] != pixels[:-1]) + 1)
     runs, lengths = pixels[starts], np.diff(starts, append=len(pixels))
     flat, counts = np.unique(runs[lengths > 3], return_counts=True)
-    exact = flat[np.argsort(-counts, kind="stable")[:_EXACT_COLOURS]]
+    exact = np.sort(flat[np.argsort(-counts, kind="stable")[:_EXACT_COLOURS]])
     strip = Image.frombytes("RGBA", (len(runs), 1), runs.tobytes()).convert("RGB")
     shades = strip.quantize(256 - len(exact), Image.Quantize.FASTOCTREE)
     indices = len(exact) + np.asarray(shades)[0]
-    for index, colour in enumerate(exact):
-        indices[runs == colour] = index
+    # Most runs are shades, which two of their channels rule out more quickly than a search.
+    likely = np.flatnonzero(np.isin(runs.astype(np.uint16), exact.astype(np.uint16), kind="table"))
+    nearest = np.searchsorted(exact, runs[likely]).clip(max=len(exact) - 1)
+    indices[likely] = np.where(exact[nearest] == runs[likely], nearest, indices[likely])
     rows = np.repeat(indices, lengths).reshape(int(agg.height), -1)
     picture = Image.fromarray(rows)
     kept = exact.view(np.uint8).reshape(-1, 4)[:, :3].ravel().tolist()

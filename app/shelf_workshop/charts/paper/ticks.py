@@ -1,5 +1,6 @@
 """Chooses an axis's ticks, and fits their labels into the room that there is."""
 
+from functools import lru_cache
 from itertools import pairwise, product, takewhile
 from typing import NamedTuple
 
@@ -43,16 +44,22 @@ def span(axis: Axis) -> float:
     return (axis.high - axis.low) or 1
 
 
+@lru_cache(256)
+def _round_values(low: float, high: float, steps: int) -> tuple[float, ...]:
+    """Return round numbers that divide a range into at most so many steps."""
+    width = abs(high - low) or 1
+    # Steps of 25 are round, but not those of 2.5.
+    multiples = [1, 2, 2.5, 5, 10] if width > 60 else [1, 2, 5, 10]
+    values = MaxNLocator(steps, steps=multiples, min_n_ticks=3).tick_values(low, high)
+    return tuple(0 if abs(value) < 1e-9 * width else float(value) for value in values)
+
+
 def _labels(axis: Axis, length: float, apart: float) -> list[tuple[float, str]]:
     """Return each tick's place in points and its label, in order along the axis."""
     ticks = axis.ticks
     if ticks is None:
         steps = min(_MOST_STEPS, max(3, int(length / apart)))
-        # Steps of 25 are round, but not those of 2.5.
-        multiples = [1, 2, 2.5, 5, 10] if abs(span(axis)) > 60 else [1, 2, 5, 10]
-        values = MaxNLocator(steps, steps=multiples, min_n_ticks=3).tick_values(axis.low, axis.high)
-        snapped = (0 if abs(value) < 1e-9 * abs(span(axis)) else float(value) for value in values)
-        ticks = [(value, amount(value) + axis.suffix) for value in snapped]
+        ticks = [(at, amount(at) + axis.suffix) for at in _round_values(axis.low, axis.high, steps)]
     shares = (((at - axis.low) / span(axis), label) for at, label in ticks)
     return sorted((share * length, label) for share, label in shares if -1e-9 <= share <= 1 + 1e-9)
 

@@ -24,17 +24,14 @@ def figure_font(is_bold: bool) -> Iterator[FontProperties]:
 
 
 @lru_cache(4096)
-def _figure_letter(letter: str, is_bold: bool) -> float:
-    # A letter is measured between bars, so that the space on either side of it counts.
+def _between_bars(letter: str, is_bold: bool) -> float:
+    """Return the width of a letter with a bar on each side, so that the space around it counts."""
     with figure_font(is_bold) as font:
-        between, bars = (
-            TEXT_TO_PATH.get_text_width_height_descent(text, font, ismath=False)[0]
-            for text in (f"|{letter}|", "||")
-        )
-    return between - bars
+        return TEXT_TO_PATH.get_text_width_height_descent(f"|{letter}|", font, ismath=False)[0]
 
 
 @lru_cache(4096)
 def figure_ems(line: str, is_bold: bool = False) -> float:
     """Return the width of one line of text in the figures' font."""
-    return sum(_figure_letter(letter, is_bold) for letter in line)
+    bars = _between_bars("", is_bold)
+    return sum(_between_bars(letter, is_bold) - bars for letter in line)
